@@ -1,6 +1,6 @@
 """Square matrices of pairs: reading them from what users hand in, and walking through them."""
 
-from collections.abc import Iterator
+from itertools import combinations_with_replacement
 from math import isqrt
 
 import numpy as np
@@ -8,17 +8,21 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from mdslib.checks import Array, MatrixLike, Names, check_size, listed
+from mdslib.strips import as_strip, mirrored, pairs_in
 from mdslib.tables import (
     as_floats,
     as_labels,
     as_table,
+    blocks,
     check_one_array,
     is_unlabelled,
     matching_rows,
 )
+from mdslib.threads import threaded
 
 ROUNDING = 1e-6  # differences below this share of the largest value are float32 rounding
-TILE = 192  # a tile of this side and its mirror image fit in the processor's cache
+CACHED = 2_000  # past this many objects, SciPy's squareform keeps missing the cache
+TILE = 256  # a tile of this side and its mirror image fit in the processor's cache
 
 
 def is_triangle(values: MatrixLike) -> bool:
@@ -34,10 +38,17 @@ def as_square(values: MatrixLike) -> tuple[Array, pd.Index]:
 
 def as_whole(cells: Array, diagonal: float = 0.0) -> Array:
     """Return a square as it is, and make a new one of a triangle."""
-    if cells.ndim == 1:
-        cells = squareform(cells)
-        np.fill_diagonal(cells, diagonal)
-    return cells
+    if cells.ndim == 2:
+        return cells
+    if (n := _side(len(cells))) > CACHED:
+        return mirrored(lambda rows: as_strip(cells[pairs_in(rows, n)], rows, n), n, diagonal)
+    matrix = squareform(cells)
+    np.fill_diagonal(matrix, diagonal)
+    return matrix
+
+
+def _side(n_pairs: int) -> int:
+    return (1 + isqrt(1 + 8 * n_pairs)) // 2
 
 
 def as_cells(values: MatrixLike, labels: Names | None = None) -> tuple[Array, pd.Index]:
@@ -74,7 +85,7 @@ def _from_triangle(values: MatrixLike) -> tuple[Array, int]:
             "For pairs, use .unstack(); for one variable, measures.euclidean; and for an upper "
             "triangle row by row, .to_numpy()."
         )
-    n = (1 + isqrt(1 + 8 * len(values))) // 2
+    n = _side(len(values))
     if n * (n - 1) // 2 != len(values):
         raise ValueError(
             f"{len(values)} values are not the upper triangle of a square matrix: {n} objects "
@@ -108,11 +119,10 @@ def _from_rows(frame: pd.DataFrame) -> tuple[Array, pd.Index]:
     )
 
 
-def _tiles(n: int) -> Iterator[tuple[slice, slice]]:
-    """Yield the rows and columns of square tiles that cover the upper triangle."""
-    for i in range(0, n, TILE):
-        for j in range(i, n, TILE):
-            yield slice(i, i + TILE), slice(j, j + TILE)
+def _tiles(n: int) -> list[tuple[slice, slice]]:
+    """Return the rows and columns of square tiles that cover the upper triangle."""
+    starts = combinations_with_replacement(range(0, n, TILE), 2)
+    return [(slice(i, i + TILE), slice(j, j + TILE)) for i, j in starts]
 
 
 def is_flawless(cells: Array) -> bool:
@@ -121,12 +131,17 @@ def is_flawless(cells: Array) -> bool:
     Most do, and this is all the checking that they need.
     """
     if cells.ndim == 1:
-        return bool(cells.min() >= 0 and cells.max() < np.inf)
-    for rows, columns in _tiles(len(cells)):
-        upper = cells[rows, columns].copy()  # read from memory once, and then from the cache
-        if not is_flawless(upper.ravel()) or (upper != cells[columns, rows].T).any():
-            return False
-    return not cells.diagonal().any()
+        return all(threaded(lambda run: _in_range(cells[run]), blocks(len(cells), 1)))
+
+    def is_sound(tile: tuple[slice, slice]) -> bool:
+        upper = cells[tile].copy()  # read from memory once, and then from the cache
+        return _in_range(upper) and not (upper != cells[tile[::-1]].T).any()
+
+    return all(threaded(is_sound, _tiles(len(cells)))) and not cells.diagonal().any()
+
+
+def _in_range(cells: Array) -> bool:
+    return bool(cells.min() >= 0 and cells.max() < np.inf)
 
 
 def pair_name(labels: pd.Index, i: int, j: int) -> str:

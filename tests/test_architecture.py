@@ -15,7 +15,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 FOUNDATION, ALGORITHMS, TOP = range(3)
 CORE = """axes checks conversions display graphs pictures progress proximity result square strips
-tables ties trace"""
+tables threads ties trace"""
 DRAWING = {"matplotlib", "ipywidgets", "IPython", "PIL"}
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

@@ -110,7 +110,7 @@ def test_a_fault_is_found_in_any_part_of_a_large_matrix(cell, fault):
         Dissimilarity(cells)
 
 
-@pytest.mark.parametrize("n", [2, 63, 64, 65, 128, 131])
+@pytest.mark.parametrize("n", [2, 127, 128, 129, 256, 1700])
 def test_strips_hold_the_same_matrix(n):
     pairs = np.random.default_rng(n).random(n * (n - 1) // 2)
     matrix = np.triu(squareform(pairs)) + np.tri(n)  # only the upper triangle counts
@@ -118,6 +118,12 @@ def test_strips_hold_the_same_matrix(n):
     d = Dissimilarity.unchecked(strips, pd.RangeIndex(n))
     assert_array_equal(d.pairs(), pairs)
     assert_array_equal(pickle.loads(pickle.dumps(d)), squareform(pairs))
+
+
+def test_a_long_triangle_makes_scipys_square():
+    pairs = np.random.default_rng(0).random(2050 * 2049 // 2)
+    assert_array_equal(Dissimilarity(pairs).values, squareform(pairs))
+    assert np.isnan(Similarity(pairs).values.diagonal()).all()
 
 
 def test_only_pairs_count_as_missing_or_as_zero():

@@ -84,7 +84,8 @@ def gower(
     frame = as_objects(table)
     variables, w = as_variables(frame, kinds), as_weights(frame, weights)
     scores = Gower(variables, w)
-    return measured(frame, scores.means(), _GowerStory(variables, w, scores) if trace else None)
+    strips = Strips(len(frame), scores.fill)
+    return measured(frame, strips, _GowerStory(variables, w, scores) if trace else None)
 
 
 def laflin(table: TableLike, kinds: Kinds | None = None, *, trace: bool = False) -> Similarity:

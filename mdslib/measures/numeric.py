@@ -15,8 +15,9 @@ from mdslib.measures.narration import CORNER, Story, data_step
 from mdslib.measures.pairs import as_numbers, measured
 from mdslib.pictures import Bars
 from mdslib.proximity import Dissimilarity
-from mdslib.strips import Strips
+from mdslib.strips import Strips, strip_rows
 from mdslib.tables import refuse_cells
+from mdslib.threads import is_shared
 from mdslib.ties import first_highest
 from mdslib.trace import Step
 
@@ -34,7 +35,7 @@ def euclidean(table: TableLike, *, trace: bool = False) -> Dissimilarity:
     array([5., 3., 4.])
     """
     frame, Y = as_numbers(table)
-    return measured(frame, pdist(Y, "euclidean"), _Power(2) if trace else None)
+    return measured(frame, _by_scipy(Y, "euclidean"), _Power(2) if trace else None)
 
 
 def manhattan(table: TableLike, *, trace: bool = False) -> Dissimilarity:
@@ -44,7 +45,7 @@ def manhattan(table: TableLike, *, trace: bool = False) -> Dissimilarity:
     array([7.])
     """
     frame, Y = as_numbers(table)
-    return measured(frame, pdist(Y, "cityblock"), _Power(1) if trace else None)
+    return measured(frame, _by_scipy(Y, "cityblock"), _Power(1) if trace else None)
 
 
 def chebyshev(table: TableLike, *, trace: bool = False) -> Dissimilarity:
@@ -54,7 +55,7 @@ def chebyshev(table: TableLike, *, trace: bool = False) -> Dissimilarity:
     array([4.])
     """
     frame, Y = as_numbers(table)
-    return measured(frame, pdist(Y, "chebyshev"), _Largest() if trace else None)
+    return measured(frame, _by_scipy(Y, "chebyshev"), _Largest() if trace else None)
 
 
 def minkowski(table: TableLike, p: float = 2, *, trace: bool = False) -> Dissimilarity:
@@ -96,7 +97,7 @@ def canberra(table: TableLike, *, trace: bool = False) -> Dissimilarity:
     array([1.5])
     """
     frame, Y = as_numbers(table)
-    return measured(frame, pdist(Y, "canberra"), _Canberra() if trace else None)
+    return measured(frame, _by_scipy(Y, "canberra"), _Canberra() if trace else None)
 
 
 def bray_curtis(table: TableLike, *, trace: bool = False) -> Dissimilarity:
@@ -112,6 +113,13 @@ def bray_curtis(table: TableLike, *, trace: bool = False) -> Dissimilarity:
     pairs = pdist(Y, "braycurtis")
     np.fmax(pairs, 0, out=pairs)  # 0/0 becomes 0
     return measured(frame, pairs, _BrayCurtis() if trace else None)
+
+
+def _by_scipy(Y: Array, metric: str) -> Array | Strips:
+    """Strips let the cores share the work, which repays the few pairs that they take twice."""
+    if not is_shared(strip_rows(len(Y))):
+        return pdist(Y, metric)
+    return Strips(len(Y), lambda i, j, out: cdist(Y[i], Y[j], metric, out=out))
 
 
 class _Gaps(Story):

@@ -1,12 +1,11 @@
 """The parts of Gower's and Laflin's coefficients: the variables' scores, one kind's distances."""
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 
 from mdslib.checks import Array
 from mdslib.measures.coefficients import JACCARD, Presence
 from mdslib.measures.variables import Variable, by_range
-from mdslib.strips import Strips
 
 
 def score(variable: Variable, i: slice, j: slice) -> tuple[np.ndarray, np.ndarray | bool]:
@@ -32,25 +31,18 @@ class Gower:
         self._weight = w[together].sum()
         self._others = [(variables[u], w[u]) for u in np.flatnonzero(~together)]
 
-    def sums(self, i: slice, j: slice) -> tuple[Array, Array]:
+    def sums(self, i: slice, j: slice, out: Array | None = None) -> tuple[Array, Array]:
         """Return Σ w_u δ_iju and Σ w_u, over the variables that each pair can use."""
-        total, weights = cdist(self._Z[i], self._Z[j], "cityblock"), self._weight
+        total, weights = cdist(self._Z[i], self._Z[j], "cityblock", out=out), self._weight
         for variable, weight in self._others:
             scores, usable = score(variable, i, j)
             total += weight * scores
             weights += weight * usable
         return total, weights
 
-    def means(self) -> Array | Strips:
-        """Divide the sums, for every pair."""
-        if self._others:
-            return Strips(len(self._Z), lambda i, j, out: _mean(*self.sums(i, j), out))
-        total = pdist(self._Z, "cityblock")
-        return _mean(total, self._weight, total)
-
-
-def _mean(total: Array, weights: Array, out: Array) -> Array:
-    return np.divide(total, weights, out=out).clip(0, 1, out=out)  # rounding can take it past 1
+    def fill(self, i: slice, j: slice, out: Array) -> None:
+        """Write the ratio of the two sums into ``out``."""
+        np.divide(*self.sums(i, j, out), out=out).clip(0, 1, out=out)  # rounding can pass 1
 
 
 class Block:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 import pandas as pd
 from scipy.optimize import OptimizeResult, minimize
-from threadpoolctl import ThreadpoolController
 
 from mdslib.checks import Array, check_count, check_number
 from mdslib.tables import numbered
+from mdslib.threads import one_blas_thread
 from mdslib.ties import best_run
 
 SAME_STRESS = 1e-6  # a later start must lower Stress-1 by this much to count as better
@@ -20,9 +20,6 @@ TINY = 1e-7  # a gain is a share of the loss, or of this (at most) where the los
 WARM_UP, LITTLE = 10, 0.02
 MANY = 100  # above this many objects, one point's valley matters little and iterations cost more
 FEW = 50  # up to this many objects, starts cost so little that some methods try several unasked
-
-# NumPy and SciPy each bring BLAS threads, which get in each other's way when calls alternate.
-one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 class Position(NamedTuple):
@@ -94,7 +91,7 @@ def textbook_loop(problem: Problem, run: Descent, max_iter: int, tol: float) -> 
             return
 
 
-@one_thread
+@one_blas_thread()
 def accelerated_loop(problem: Problem, run: Descent, max_iter: int) -> None:
     """Let L-BFGS choose each step, from the Guttman steps seen at the last few maps.
 

@@ -4,32 +4,16 @@ B(Z) is never stored whole. Its upper triangle is made and used a strip of rows 
 each strip stays in the processor's cache.
 """
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 from scipy.linalg import cholesky
 from scipy.linalg.blas import dtrmm, dtrsm
 from scipy.spatial.distance import squareform
 
 from mdslib.checks import Array
+from mdslib.strips import ByStrip, strip_rows
+from mdslib.threads import threaded
 
-Strip = tuple[slice, Array]  # some rows of an upper triangle, from the first row's column onwards
-
-STRIP_CELLS = 60_000
 COINCIDE = 1e-14  # a squared distance below this share of the map's squared radius is zero
-
-
-def strips(pairs: Array, w: Array | None, n: int) -> Iterator[Strip]:
-    """Lay out a weighted upper triangle, given row by row, with zeros up to the diagonal."""
-    row, run, places = 0, slice(0, 0), np.arange(n, dtype=np.int16)
-    while row < n - 1:
-        width = n - row
-        height = min(max(STRIP_CELLS // width, 8), width - 1)
-        run = slice(run.stop, run.stop + height * (2 * width - height - 1) // 2)
-        strip, above = np.zeros((height, width)), places[:height, None] < places[:width]
-        strip[above] = pairs[run] if w is None else w[run] * pairs[run]
-        yield slice(row, row + height), strip
-        row += height
 
 
 def extended(Z: Array) -> Array:
@@ -39,28 +23,38 @@ def extended(Z: Array) -> Array:
     return P
 
 
-def ratios(targets: Iterable[Strip], P: Array) -> Iterator[Strip]:
-    """Yield −b_ij = w_ij d̂_ij / d_ij from the targets w_ij d̂_ij; it is 0 where points coincide.
+def ratios(targets: ByStrip, P: Array) -> ByStrip:
+    """Give −b_ij = w_ij d̂_ij / d_ij from the targets w_ij d̂_ij; it is 0 where points coincide.
 
-    P is an extended map, so one matrix product gives d_ij² = −2 z_i·z_j + |z_i|² + |z_j|². That
-    is precise if the map is centred.
+    The targets are 0 up to the diagonal. P is an extended map, so one matrix product gives
+    d_ij² = −2 z_i·z_j + |z_i|² + |z_j|². That is precise if the map is centred.
     """
     right = np.empty(P.shape[::-1])
     right[:-2], right[-2:] = -2.0 * P.T[:-2], P.T[:-3:-1]
     tiny = COINCIDE * P.item(P[:, -1].argmax(), -1)
-    for rows, target in targets:
+
+    def strip(rows: slice) -> Array:
         D = P[rows] @ right[:, rows.start :]
         D[tiny >= D] = np.inf
-        yield rows, np.divide(target, np.sqrt(D, out=D), out=D)
+        return np.divide(targets(rows), np.sqrt(D, out=D), out=D)
+
+    return strip
 
 
-def b_times_z(targets: Iterable[Strip], Z: Array) -> Array:
+def b_times_z(targets: ByStrip, Z: Array) -> Array:
     """Return B(Z)Z. Off its diagonal B(Z) holds minus the ratios, and its rows sum to zero."""
     P = extended(Z)
-    sums = np.zeros(P.shape)
-    for rows, R in ratios(targets, P):
-        sums[rows] += R @ P[rows.start :]
-        sums[rows.start :] += R.T @ P[rows]
+    ratios_of, strips = ratios(targets, P), strip_rows(len(Z))
+
+    def share(rows: slice) -> Array:  # what a strip and its mirror image add to the sums
+        R = ratios_of(rows)
+        added = R.T.dot(P[rows])  # unlike @, dot lets other threads run however small the result
+        added[: len(R)] += R.dot(P[rows.start :])
+        return added
+
+    sums, *others = threaded(share, strips)
+    for added in others:
+        sums[-len(added) :] += added
     return sums[:, -2:-1] * Z - sums[:, :-2]  # P's ones have collected each row's sum
 
 

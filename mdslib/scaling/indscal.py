@@ -14,9 +14,10 @@ from mdslib.raters import RatersLike, as_raters
 from mdslib.result import Descended, Summary, with_trace
 from mdslib.scaling.classical import check_dimensions
 from mdslib.scaling.descent import FEW, Descent, check_search
-from mdslib.scaling.disparities import TIED, regression
+from mdslib.scaling.disparities import regression
 from mdslib.scaling.gradients import Slope, pull, sum_of_squares
 from mdslib.scaling.indscal_steps import indscal_trace
+from mdslib.scaling.ordinal import TIED
 from mdslib.scaling.spectrum import halved_squares
 from mdslib.scaling.starts import classical_start
 from mdslib.scaling.stress import known_pairs, normalized_stress

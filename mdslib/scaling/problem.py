@@ -1,7 +1,6 @@
 """The stress as a function of the map: what SMACOF goes down."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -9,26 +8,32 @@ from scipy.spatial.distance import pdist
 from mdslib.checks import Array
 from mdslib.proximity import Dissimilarity, refuse_all_zero
 from mdslib.scaling.descent import Position
-from mdslib.scaling.disparities import best_factor, regression, weighted_dot
-from mdslib.scaling.guttman import Strip, WeightMatrix, b_times_z, strips
+from mdslib.scaling.disparities import (
+    Regression,
+    best_factor,
+    check_level,
+    regression,
+    weighted_dot,
+)
+from mdslib.scaling.guttman import WeightMatrix, b_times_z
 from mdslib.scaling.stress import known_pairs, raw_stress
 from mdslib.scaling.weights import check_connected
+from mdslib.strips import ByStrip, as_strip, pairs_in, strip_rows
+from mdslib.threads import threaded
 
 
 class StressProblem:
     """What stays fixed while the points move: the data, the weights and the level."""
 
     def __init__(self, d: Dissimilarity, w: Array | None, level: str, ties: str) -> None:
-        delta = known_pairs(d)
+        check_level(level, ties)
         self.d, self.w, self.level, self.ties = d, w, level, ties
-        fit = regression(delta, w, level, ties)
-        if level != "ratio":
-            self.fit = fit
         if w is not None and not w.all():
             check_connected(w, d.labels)
+        delta = known_pairs(d)
         self.size = weighted_dot(delta, delta, w)
         refuse_all_zero(np.array(self.size))
-        self._kept = delta if level == "ratio" and w is None else None  # weights need its room
+        self._kept = delta if level == "ratio" and w is None else None  # others need its room
         self._shares = np.full(len(d), 1 / len(d))
 
     @property
@@ -36,14 +41,23 @@ class StressProblem:
         """The dissimilarities as an upper triangle, with 0 for a missing pair."""
         return known_pairs(self.d) if self._kept is None else self._kept
 
+    # These three are made only once the start has been found, and has freed its memory.
+
+    @cached_property
+    def fit(self) -> Regression:
+        """The function from distances to disparities."""
+        return regression(self.delta, self.w, self.level, self.ties)
+
     @cached_property
     def V(self) -> WeightMatrix:
-        """V, made only once the start has been found and has freed its memory."""
+        """The matrix that the weights make."""
         return WeightMatrix(self.w, len(self.d))
 
     @cached_property
-    def _fixed_targets(self) -> list[Strip] | None:
-        return list(strips(self.delta, self.w, len(self.d))) if self.level == "ratio" else None
+    def _fixed_targets(self) -> dict[int, Array]:
+        strips = strip_rows(len(self.d))
+        targets = threaded(partial(self._weighted, self.delta), strips)
+        return {rows.start: target for rows, target in zip(strips, targets, strict=True)}
 
     def release(self) -> None:
         """Free the memory that only the descent and its trace need."""
@@ -55,9 +69,19 @@ class StressProblem:
         disparities *= (self.size / weighted_dot(disparities, disparities, self.w)) ** 0.5
         return disparities
 
-    def targets(self, Z: Array) -> Iterable[Strip]:
-        """Return wd̂ for the map Z. At the ratio level d̂ is δ, whatever the map."""
-        return self._fixed_targets or strips(self.rescale(self.fit(pdist(Z))), self.w, len(Z))
+    def targets(self, Z: Array) -> ByStrip:
+        """Give wd̂ for the map Z. At the ratio level d̂ is δ, whatever the map."""
+        if self.level == "ratio":
+            fixed = self._fixed_targets
+            return lambda rows: fixed[rows.start]
+        fit, distances = self.fit, pdist(Z)
+        return partial(self._weighted, self.rescale(fit(distances, out=distances)))
+
+    def _weighted(self, disparities: Array, rows: slice) -> Array:
+        n = len(self.d)
+        run = pairs_in(rows, n)
+        pairs = disparities[run] if self.w is None else self.w[run] * disparities[run]
+        return as_strip(pairs, rows, n)
 
     def stresses(self, distances: Array) -> tuple[float, float]:
         """Return Stress-1 and the raw stress, each summed directly over the pairs."""

@@ -11,6 +11,7 @@ from mdslib.scaling.descent import Descent
 from mdslib.scaling.guttman import extended, ratios
 from mdslib.scaling.problem import StressProblem
 from mdslib.scaling.stress import pair_matrix, shepard_picture, stress_text
+from mdslib.strips import strip_rows
 from mdslib.tables import coordinate_frame, numbered
 from mdslib.trace import MAX_SIDE, Recorder, Step, Trace, Value, labelled
 
@@ -123,10 +124,10 @@ def _b_corner(problem: StressProblem, Z: Array) -> Array:
     """Return the first rows of B(Z), as many as a step can show."""
     side = min(len(Z), MAX_SIDE)
     R = np.zeros((side, len(Z)))
-    for rows, strip in ratios(problem.targets(Z), extended(Z - Z.mean(axis=0))):
-        if rows.start >= side:
-            break
-        R[rows, rows.start :] = strip[: side - rows.start]
+    ratios_of = ratios(problem.targets(Z), extended(Z - Z.mean(axis=0)))
+    for rows in strip_rows(len(Z)):
+        if rows.start < side:
+            R[rows, rows.start :] = ratios_of(rows)[: side - rows.start]
     R[:, :side] += R[:, :side].T.copy()
     return np.eye(*R.shape) * R.sum(axis=1, keepdims=True) - R
 

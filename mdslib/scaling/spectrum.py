@@ -9,7 +9,8 @@ from scipy.linalg.blas import dsymv
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from mdslib.checks import Array
-from mdslib.tables import numbered
+from mdslib.tables import blocks, numbered
+from mdslib.threads import threaded
 
 NOISE = 1e-10  # an eigenvalue below this share of the largest is zero but for rounding
 SMALL = 200  # up to this many objects, a direct solver is faster than Lanczos's method
@@ -17,8 +18,13 @@ SMALL = 200  # up to this many objects, a direct solver is faster than Lanczos's
 
 def halved_squares(delta: Array, out: Array | None = None) -> Array:
     """A = −½Δ², squaring each cell."""
-    A = np.square(delta, out=out)
-    A *= -0.5
+    A = np.empty(delta.shape) if out is None else out
+
+    def fill(rows: slice) -> None:
+        np.square(delta[rows], out=A[rows])
+        A[rows] *= -0.5
+
+    threaded(fill, blocks(*A.shape))
     return A
 
 

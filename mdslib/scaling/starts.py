@@ -13,6 +13,7 @@ from mdslib.scaling.classical import principal_coordinates
 from mdslib.scaling.spectrum import halved_squares, leading_eigenpairs
 from mdslib.scaling.stress import stress
 from mdslib.tables import as_points
+from mdslib.threads import one_blas_thread
 
 NEIGHBOURS = 15  # a chain of known pairs steps to one of an object's nearest few
 MANY_MISSING = 0.1  # below this share, the mean does well enough for the gaps
@@ -40,6 +41,7 @@ def classical_start(d: Dissimilarity, n_dims: int, level: str = "ratio") -> Arra
     return by_paths if stress(d, by_paths) < 0.8 * stress(d, by_mean) else by_mean
 
 
+@one_blas_thread()  # once woken, they would keep the cores from the descent for a tenth of a second
 def rough_map(A: Array, d: Dissimilarity, n_dims: int, level: str) -> Array:
     """Return the classical map, from eigenpairs that are only as exact as a start needs."""
     X = principal_coordinates(*leading_eigenpairs(A, n_dims, tol=1e-4))

@@ -13,6 +13,7 @@ from mdslib.result import Score, with_trace
 from mdslib.scaling.disparities import regression, weighted_dot
 from mdslib.scaling.weights import pair_weights, powers
 from mdslib.tables import as_points, blocks, coordinate_frame
+from mdslib.threads import threaded
 from mdslib.ties import first_highest
 from mdslib.trace import Step, labelled, trace_of
 
@@ -33,11 +34,13 @@ KINDS = {  # each kind's name and formula
 
 def raw_stress(disparities: Array, distances: Array, w: Array | None, b: float = 1) -> float:
     """Σw(bd̂ − d)², added up a run of pairs at a time to save memory."""
-    total = 0.0
-    for run in blocks(len(distances), 1):
-        errors = b * disparities[run] - distances[run]
-        total += weighted_dot(errors, errors, None if w is None else w[run])
-    return total
+
+    def of_run(run: slice) -> float:
+        errors = b * disparities[run]
+        errors -= distances[run]
+        return weighted_dot(errors, errors, None if w is None else w[run])
+
+    return sum(threaded(of_run, blocks(len(distances), 1)))
 
 
 def normalized_stress(disparities: Array, distances: Array, w: Array | None) -> float:

@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 from mdslib.checks import Array, MatrixLike, check_option
 from mdslib.pictures import Fit
 from mdslib.proximity import Dissimilarity, as_complete
-from mdslib.scaling.disparities import TIED
+from mdslib.scaling.ordinal import TIED
 from mdslib.trace import MAX_SIDE, Step, Trace, labelled, trace_of
 
 

@@ -1,0 +1,75 @@
+"""Sharing a large job among the processor's cores.
+
+NumPy and SciPy let other threads run while they compute. A job is cut into the same parts however
+many cores there are, so its result never depends on that.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from functools import cache
+from threading import Lock
+from typing import TypeVar
+
+import scipy.linalg  # noqa: F401  (SciPy's BLAS must be loaded to be found)
+from threadpoolctl import ThreadpoolController
+
+Part = TypeVar("Part")
+Outcome = TypeVar("Outcome")
+
+FEW_PARTS = 3  # so small a job is done before another thread is awake
+MOST_THREADS = 4  # more would mostly wait for their turn at the Python in between
+
+_BLAS = ThreadpoolController().select(user_api="blas")
+_ONE_AT_A_TIME = Lock()
+_ALLOWED = min((blas.num_threads for blas in _BLAS.lib_controllers), default=os.cpu_count() or 1)
+THREADS = min(_ALLOWED, MOST_THREADS)  # BLAS has counted the cores, and heeds OMP_NUM_THREADS
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Hold back BLAS's own threads, which get in the way of ours and of each other."""
+    with _ONE_AT_A_TIME:  # the setting is the whole process's, so only the first caller makes it
+        is_held = all(blas.num_threads == 1 for blas in _BLAS.lib_controllers)
+        held = None if is_held else _BLAS.limit(limits=1)
+    try:
+        yield
+    finally:
+        if held:
+            with _ONE_AT_A_TIME:
+                held.restore_original_limits()
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MOST_THREADS)  # one for each process, since a fork copies no thread
+
+
+def is_shared(parts: Sequence[object]) -> bool:
+    """Whether several threads would work on these parts."""
+    return len(parts) > FEW_PARTS and THREADS > 1
+
+
+def threaded(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Outcome]:
+    """Return ``work(part)`` for each part. Each thread takes the next part that is waiting."""
+    if not is_shared(parts):
+        return list(map(work, parts))
+    waiting, done = iter(range(len(parts))), {}
+
+    def take_turns() -> None:
+        try:
+            for k in waiting:
+                done[k] = work(parts[k])
+        finally:
+            list(waiting)  # after an error or an interrupt, leave nothing for the others
+
+    with one_blas_thread():
+        pool = _helpers(os.getpid())  # the context carries NumPy's settings
+        helpers = [pool.submit(copy_context().run, take_turns) for _ in range(THREADS - 1)]
+        take_turns()
+        for helper in helpers:
+            if not helper.cancel():  # one that is still busy elsewhere is no longer needed
+                helper.result()
+    return [done[k] for k in range(len(parts))]
