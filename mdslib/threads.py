@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
-from threading import Lock
 from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  (SciPy's BLAS must be loaded to be found)
@@ -22,24 +21,23 @@ Outcome = TypeVar("Outcome")
 FEW_PARTS = 3  # so small a job is done before another thread is awake
 MOST_THREADS = 4  # more would mostly wait for their turn at the Python in between
 
-_BLAS = ThreadpoolController().select(user_api="blas")
-_ONE_AT_A_TIME = Lock()
-_ALLOWED = min((blas.num_threads for blas in _BLAS.lib_controllers), default=os.cpu_count() or 1)
+_BLAS = ThreadpoolController().select(user_api="blas").lib_controllers
+_ALLOWED = min((blas.num_threads for blas in _BLAS), default=os.cpu_count() or 1)
 THREADS = min(_ALLOWED, MOST_THREADS)  # BLAS has counted the cores, and heeds OMP_NUM_THREADS
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Hold back BLAS's own threads, which get in the way of ours and of each other."""
-    with _ONE_AT_A_TIME:  # the setting is the whole process's, so only the first caller makes it
-        is_held = all(blas.num_threads == 1 for blas in _BLAS.lib_controllers)
-        held = None if is_held else _BLAS.limit(limits=1)
+    # The setting is the whole process's, so a caller puts back only what it changed itself.
+    counts = {blas: count for blas in _BLAS if (count := blas.num_threads) > 1}
     try:
+        for blas in counts:
+            blas.set_num_threads(1)
         yield
     finally:
-        if held:
-            with _ONE_AT_A_TIME:
-                held.restore_original_limits()
+        for blas, count in counts.items():
+            blas.set_num_threads(count)
 
 
 @cache

@@ -21,6 +21,8 @@ from mdslib.scaling.weights import check_connected
 from mdslib.strips import ByStrip, as_strip, pairs_in, strip_rows
 from mdslib.threads import threaded
 
+CLOSE = 0.005  # a position gets Stress-1 from a difference, which below this loses too many digits
+
 
 class StressProblem:
     """What stays fixed while the points move: the data, the weights and the level."""
@@ -93,6 +95,12 @@ class StressProblem:
             raw = raw_stress(delta, distances, w)
             misfit = raw_stress(delta, distances, w, best_factor(delta, w, distances))
         return (misfit / weighted_dot(distances, distances, w)) ** 0.5, raw
+
+    def stresses_at_best_scale(self, position: Position) -> tuple[float, float] | None:
+        """Return the same from a position, unless weights or a close fit could make them rough."""
+        s = position.stress
+        raw = self.size * s**2 * (1 if self.level == "ratio" else 1 - s**2)
+        return (s, raw) if s > CLOSE and self.w is None else None
 
     def position(self, Z: Array) -> Position:
         """Take the Guttman transform X = V⁺B(Z)Z, which gives the stress at no further cost.

@@ -158,15 +158,21 @@ def smacof(
     best = lowest(map(run_from, starts(d, n_dims, level, init, n_starts, seed)))
     if not trace:
         problem.release()
-    X = best.last.Z
-    if accelerate and best.n_iter:
-        X = X * best.last.best_scale
-        X = principal_axes(X) if isinstance(init, str) else X
-    return _result(problem, best, X, ends)
+    if not (accelerate and best.n_iter):
+        return _result(problem, best, best.last.Z, ends)
+    X = best.last.Z * best.last.best_scale
+    X = principal_axes(X) if isinstance(init, str) else X
+    return _result(problem, best, X, ends, problem.stresses_at_best_scale(best.last))
 
 
-def _result(problem: StressProblem, run: Descent, X: Array, ends: list[float]) -> SmacofMap:
-    stress1, raw = problem.stresses(pdist(X))
+def _result(
+    problem: StressProblem,
+    run: Descent,
+    X: Array,
+    ends: list[float],
+    stresses: tuple[float, float] | None = None,
+) -> SmacofMap:
+    stress1, raw = stresses or problem.stresses(pdist(X))
     return SmacofMap(
         coordinate_frame(X, problem.d.labels),
         problem.d,
