@@ -1,4 +1,4 @@
-"""The data that the benchmarks run on: two real sets and four simulated ones."""
+"""The data that the benchmarks run on: two real sets and five simulated ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +17,7 @@ SETS = {
     "cityblock": "simulated: city-block distances in 6 variables, which are not Euclidean",
     "ratings": "simulated: noisy distances rounded to a nine-point scale, so heavily tied",
     "globe": "simulated: great-circle distances between places crowded into 30 regions",
+    "flat": "simulated: 6 variables of which two dominate, so that a map fits almost exactly",
 }
 MOST_ROWS = {"digits": 1797}
 
@@ -47,6 +48,8 @@ class Sample:
         if self.name == "globe":
             places = rng.normal(size=(30, 3))[rng.integers(30, size=n)] + rng.normal(0, 0.2, (n, 3))
             return places / np.linalg.norm(places, axis=1, keepdims=True)
+        if self.name == "flat":
+            return rng.normal(size=(n, 6)) * [3, 2, 0.3, 0.3, 0.1, 0.1]
         return rng.normal(size=(n, 6)) * [3, 2, 1, 1, 0.5, 0.5]
 
     @cached_property

@@ -12,6 +12,7 @@ from mdslib.pictures import Bars
 from mdslib.proximity import Dissimilarity, as_complete
 from mdslib.result import Result, Summary
 from mdslib.tables import blocks, positions_of
+from mdslib.threads import threaded
 from mdslib.ties import TIE, first_lowest
 from mdslib.trace import Recorder, Step, labelled
 
@@ -58,8 +59,12 @@ def build(d: Dissimilarity, k: int, recorder: Recorder | None = None) -> Indices
     D, n = d.values, len(d)
     medoids: list[int] = []
     nearest, ones = np.full(n, np.inf), np.ones(n)
+
+    def costs_with(newcomers: slice) -> Array:
+        return np.minimum(D[newcomers], nearest).dot(ones)
+
     for _ in range(k):
-        costs = np.concatenate([np.minimum(D[rows], nearest) @ ones for rows in blocks(n, n)])
+        costs = np.concatenate(threaded(costs_with, blocks(n, n)))
         costs[medoids] = np.inf
         medoids.append(n - 1 - int(first_lowest(costs[::-1])))  # the last if tied
         nearest = np.minimum(nearest, D[medoids[-1]])
@@ -78,11 +83,14 @@ def swap_costs(D: Array, medoids: Indices) -> Array:
     order = clusters.argsort(kind="stable")  # each cluster becomes a run, which reduceat adds up
     starts = clusters[order].searchsorted(np.arange(len(medoids)))
     nearest, second = two_nearest(D, medoids).take(order, axis=1)
-    for newcomers in blocks(len(D), len(D)):
+
+    def try_out(newcomers: slice) -> None:
         delta = D[newcomers].take(order, axis=1)
         if_kept = np.add.reduceat(np.minimum(delta, nearest), starts, axis=1)
         if_lost = np.add.reduceat(np.minimum(delta, second, out=delta), starts, axis=1)
         costs[newcomers] = if_kept.sum(axis=1, keepdims=True) - if_kept + if_lost
+
+    threaded(try_out, blocks(len(D), len(D)))
     costs[medoids] = np.inf
     return costs
 
