@@ -100,6 +100,13 @@ def clustering() -> Iterator[Job]:
     )
     yield from map(linkage_job, ("single", "complete", "average", "centroid", "ward"))
     yield Job(
+        "single linkage, yes/no data",
+        lambda s: mds.agglomerate(s.mismatches, "single").linkage,
+        {"SciPy": lambda s: linkage(s.mismatches, "single")},
+        quality.total_height,
+        TABLES,
+    )
+    yield Job(
         "k-means",
         lambda s: mds.kmeans(s.table, K).labels,
         {"scikit-learn": lambda s: KMeans(K, n_init=10, random_state=0).fit_predict(s.table)},

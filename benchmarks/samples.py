@@ -76,6 +76,10 @@ class Sample:
         return self.table > np.median(self.table, axis=0)
 
     @cached_property
+    def mismatches(self) -> Array:
+        return pdist(self.presence, "hamming")
+
+    @cached_property
     def mixed(self) -> pd.DataFrame:
         """The table, with every second column cut into four named classes."""
         frame = pd.DataFrame(self.table[:, :10]).add_prefix("v")

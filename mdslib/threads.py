@@ -5,9 +5,10 @@ many cores there are, so its result never depends on that.
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import cache
 from typing import TypeVar
@@ -40,11 +41,6 @@ def one_blas_thread() -> Iterator[None]:
             blas.set_num_threads(count)
 
 
-@cache
-def _helpers(process: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(MOST_THREADS)  # one for each process, since a fork copies no thread
-
-
 def is_shared(parts: Sequence[object]) -> bool:
     """Whether several threads would work on these parts."""
     return len(parts) > FEW_PARTS and THREADS > 1
@@ -54,20 +50,34 @@ def threaded(work: Callable[[Part], Outcome], parts: Sequence[Part]) -> list[Out
     """Return ``work(part)`` for each part. Each thread takes the next part that is waiting."""
     if not is_shared(parts):
         return list(map(work, parts))
-    waiting, done = iter(range(len(parts))), {}
+    waiting, done = deque([*range(len(parts)), *[None] * THREADS]), {}  # None ends a thread's turns
 
     def take_turns() -> None:
         try:
-            for k in waiting:
+            while (k := waiting.popleft()) is not None:
                 done[k] = work(parts[k])
-        finally:
-            list(waiting)  # after an error or an interrupt, leave nothing for the others
+        except BaseException:
+            waiting.extendleft([None] * THREADS)
+            raise
 
     with one_blas_thread():
-        pool = _helpers(os.getpid())  # the context carries NumPy's settings
-        helpers = [pool.submit(copy_context().run, take_turns) for _ in range(THREADS - 1)]
+        helpers = _hire(take_turns)
         take_turns()
         for helper in helpers:
             if not helper.cancel():  # one that is still busy elsewhere is no longer needed
                 helper.result()
     return [done[k] for k in range(len(parts))]
+
+
+def _hire(task: Callable[[], None]) -> list[Future]:
+    """Set the other threads to a task, with the caller's NumPy settings."""
+    helpers = []
+    with suppress(RuntimeError):  # Python starts none once the main program has ended
+        for _ in range(THREADS - 1):
+            helpers.append(_pool(os.getpid()).submit(copy_context().run, task))
+    return helpers
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MOST_THREADS)  # one for each process, since a fork copies no thread

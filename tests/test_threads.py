@@ -1,6 +1,8 @@
 """Work shared among threads gives what one thread gives, and what SciPy gives."""
 
 import multiprocessing
+import subprocess
+import sys
 import threading
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -8,11 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import mdslib as mds
 from mdslib import threads
+from mdslib.scaling.guttman import BATCHES
+from mdslib.strips import strip_rows
 from mdslib.threads import threaded
 
 TABLE = np.random.default_rng(0).normal(size=(700, 5))
@@ -87,6 +91,16 @@ def test_a_forked_process_gets_helpers_of_its_own():
     assert child.exitcode == 0
 
 
+def test_a_job_that_outlives_the_main_program_is_finished():
+    script = """
+import atexit
+from mdslib import threads
+threads.THREADS = 3
+atexit.register(lambda: print(sum(threads.threaded(abs, range(10)))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"45"
+
+
 @pytest.mark.parametrize(
     ("name", "metric", "table"),
     [
@@ -103,6 +117,23 @@ def test_shared_measures_are_scipys(name, metric, table):
     d, expected = getattr(mds.measures, name)(table), pdist(table, metric)
     assert_allclose(d.pairs(), expected, atol=1e-14)
     assert_allclose(d.values, squareform(expected), atol=1e-14)
+
+
+def test_a_shared_guttman_step_is_the_textbooks_formula():
+    rng = np.random.default_rng(1)
+    delta, Z = pdist(rng.normal(size=(3000, 3))), rng.normal(size=(3000, 2))
+    assert len(strip_rows(len(Z))) > BATCHES  # so that a thread adds up several strips at a turn
+    R = squareform(delta / pdist(Z))
+    expected = (R.sum(axis=1, keepdims=True) * Z - R @ Z) / len(Z)
+    fit = mds.smacof(delta, init=Z, max_iter=1, accelerate=False)
+    assert_allclose(fit.coordinates, expected, atol=1e-8)
+
+
+def test_shared_pam_is_the_pam_of_one_thread(monkeypatch):
+    shared = mds.kmedoids(pdist(TABLE), 4)
+    monkeypatch.setattr(threads, "THREADS", 1)
+    assert shared.labels.equals(mds.kmedoids(pdist(TABLE), 4).labels)
+    assert shared.cost == pytest.approx(cdist(TABLE, TABLE[shared.medoids]).min(axis=1).sum())
 
 
 @pytest.mark.parametrize("level", ["ratio", "interval", "ordinal"])

@@ -4,6 +4,9 @@ B(Z) is never stored whole. Its upper triangle is made and used a strip of rows 
 each strip stays in the processor's cache.
 """
 
+from collections.abc import Sequence
+from functools import reduce
+
 import numpy as np
 from scipy.linalg import cholesky
 from scipy.linalg.blas import dtrmm, dtrsm
@@ -13,6 +16,7 @@ from mdslib.checks import Array
 from mdslib.strips import ByStrip, strip_rows
 from mdslib.threads import threaded
 
+BATCHES = 24  # of strips, for the threads to share
 COINCIDE = 1e-14  # a squared distance below this share of the map's squared radius is zero
 
 
@@ -46,15 +50,16 @@ def b_times_z(targets: ByStrip, Z: Array) -> Array:
     P = extended(Z)
     ratios_of, strips = ratios(targets, P), strip_rows(len(Z))
 
-    def share(rows: slice) -> Array:  # what a strip and its mirror image add to the sums
-        R = ratios_of(rows)
-        added = R.T.dot(P[rows])  # unlike @, dot lets other threads run however small the result
-        added[: len(R)] += R.dot(P[rows.start :])
-        return added
+    def sums_over(batch: Sequence[slice]) -> Array:
+        sums = np.zeros(P.shape)
+        for rows in batch:
+            R = ratios_of(rows)
+            sums[rows] += R.dot(P[rows.start :])  # unlike @, dot always lets other threads run
+            sums[rows.start :] += R.T.dot(P[rows])
+        return sums
 
-    sums, *others = threaded(share, strips)
-    for added in others:
-        sums[-len(added) :] += added
+    batches = [strips[k::BATCHES] for k in range(min(BATCHES, len(strips)))]
+    sums = reduce(np.add, threaded(sums_over, batches))
     return sums[:, -2:-1] * Z - sums[:, :-2]  # P's ones have collected each row's sum
 
 

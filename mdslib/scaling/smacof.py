@@ -158,33 +158,23 @@ def smacof(
     best = lowest(map(run_from, starts(d, n_dims, level, init, n_starts, seed)))
     if not trace:
         problem.release()
-    if not (accelerate and best.n_iter):
-        return _result(problem, best, best.last.Z, ends)
-    X = best.last.Z * best.last.best_scale
-    X = principal_axes(X) if isinstance(init, str) else X
-    return _result(problem, best, X, ends, problem.stresses_at_best_scale(best.last))
-
-
-def _result(
-    problem: StressProblem,
-    run: Descent,
-    X: Array,
-    ends: list[float],
-    stresses: tuple[float, float] | None = None,
-) -> SmacofMap:
-    stress1, raw = stresses or problem.stresses(pdist(X))
+    X, known = best.last.Z, None
+    if accelerate and best.n_iter:
+        X, known = X * best.last.best_scale, problem.stresses_at_best_scale(best.last)
+        X = principal_axes(X) if isinstance(init, str) else X
+    stress1, raw = known or problem.stresses(pdist(X))
     return SmacofMap(
-        coordinate_frame(X, problem.d.labels),
-        problem.d,
+        coordinate_frame(X, d.labels),
+        d,
         stress1,
         raw,
         numbered(ends, "Stress-1", "start"),
-        problem.level,
-        problem.ties,
-        problem.w,
-        converged=run.converged,
-        history=run.stresses(),
-        trace=smacof_trace(problem, run, X, ends) if run.maps else None,
+        level,
+        ties,
+        weights,
+        converged=best.converged,
+        history=best.stresses(),
+        trace=smacof_trace(problem, best, X, ends) if best.maps else None,
     )
 
 

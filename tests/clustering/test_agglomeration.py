@@ -10,8 +10,10 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import mdslib as mds
+from mdslib.clustering.agglomeration import merge_all
 from mdslib.clustering.cluster_matrix import ClusterMatrix
 from mdslib.clustering.linkages import LINKAGES
+from mdslib.clustering.linkages import LINKAGES as RULES
 from tests.reference import WITH_DISTANCES, r_answers, r_dissimilarity
 
 THESIS = mds.Dissimilarity(pdist(np.c_[[2, 11, 0, 6, -4]]), ["x1", "x2", "x3", "x4", "x5"])
@@ -192,3 +194,16 @@ def test_squares_that_overflow_are_refused(pairs):
 def test_an_unknown_linkage_is_refused():
     with pytest.raises(ValueError, match="Unknown linkage 'ward.D'.*'ward'"):
         mds.agglomerate(THESIS, "ward.D")
+
+
+def test_single_linkage_takes_a_negative_zero_for_zero():
+    tree = mds.agglomerate(np.array([2, 5, -0.0, 1, 3, 4]), "single")
+    assert tree.linkage.tolist() == [[0, 3, 0, 2], [1, 2, 1, 2], [4, 5, 2, 4]]
+
+
+@pytest.mark.parametrize("levels", [3, 60, 400])  # from a few large chains to many small ones
+def test_tied_single_linkage_is_what_a_search_of_the_matrix_finds(levels):
+    d = mds.Dissimilarity(np.random.default_rng(levels).integers(1, levels, 500 * 499 // 2))
+    expected = np.array(merge_all(d, RULES["single"]))
+    expected[:, :2].sort()
+    assert np.array_equal(mds.agglomerate(d, "single").linkage, expected)

@@ -218,3 +218,15 @@ def test_dimension_reduction_flattens_a_tetrahedron_to_a_square():
 def test_bad_input_names_its_cause(delta, options, message):
     with pytest.raises(ValueError, match=message):
         mds.smacof(delta, **options)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("thickness", [0, 1e-3, 0.1, 1])  # from an exact fit to a poor one
+def test_the_stresses_reported_are_the_sums_over_the_pairs(level, thickness):
+    rng = np.random.default_rng(0)
+    fit = mds.smacof(pdist(rng.normal(size=(40, 4)) * [2, 1, thickness, thickness]), level=level)
+    distances, disparities = pdist(fit.coordinates), fit.disparities.pairs()
+    targets = fit.dissimilarity.pairs() if level == "ratio" else disparities
+    assert fit.raw_stress == pytest.approx(np.sum((targets - distances) ** 2), rel=1e-9, abs=1e-20)
+    stress1 = np.linalg.norm(disparities - distances) / np.linalg.norm(distances)
+    assert fit.stress == pytest.approx(stress1, rel=1e-9, abs=1e-14)
