@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
-from scipy.linalg.blas import dsymv
+from scipy.linalg.blas import ddot, dsymv
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from mdslib.checks import Array
@@ -52,8 +52,8 @@ def all_eigenvalues(delta: Array) -> Array:
     return without_noise(eigh(B.T, eigvals_only=True, overwrite_a=True, check_finite=False)[::-1])
 
 
-def leading_eigenpairs(A: Array, count: int, tol: float = 0) -> tuple[Array, Array]:
-    """Return HAH's largest eigenvalues and their eigenvectors; roughly, if ``tol`` is above 0."""
+def leading_eigenpairs(A: Array, count: int, tol: float = 1e-13) -> tuple[Array, Array]:
+    """Return HAH's largest eigenvalues and their eigenvectors, to a relative ``tol``."""
     n = len(A)
     found = _lanczos(A, count, tol) if n > max(SMALL, 20 * count) else None
     if found is None:
@@ -68,7 +68,7 @@ def _direct(A: Array, count: int) -> tuple[Array, Array]:
 
 
 def _lanczos(A: Array, count: int, tol: float) -> tuple[Array, Array] | None:
-    """Find the eigenpairs from products Bv alone, or return None if that cannot be trusted."""
+    """Find the eigenpairs from products Bv alone, or return None if they do not settle."""
     n, rng = len(A), np.random.default_rng(0)
     unit = -A[0].min()  # ARPACK's test of convergence is relative only for values near 1 or above
 
@@ -80,16 +80,30 @@ def _lanczos(A: Array, count: int, tol: float) -> tuple[Array, Array] | None:
         product = dsymv(1 / (unit or 1), A.T, v - v.mean())
         return product - product.mean() + v  # B + I: a zero eigenvalue would never converge
 
+    def rest_times(v: Array) -> Array:
+        return b_times(v) - Q @ ((values - 1) * (v @ Q))
+
     try:
-        values, Q = largest(b_times, count, tol or 1e-13)
-        # One starting vector can miss the twin of a repeated eigenvalue, so look once more.
-        if not tol:
-            missed, _ = largest(lambda v: b_times(v) - Q @ ((values - 1) * (v @ Q)), 1, 1e-3)
-            if missed[0] > values[0] * (1 + 1e-9):
-                return None
+        values, Q = largest(b_times, count, tol)
+        # One starting vector can miss the twin of a repeated eigenvalue, so look at the rest of B.
+        while _has_room_for_twin(A, (values - 1) * unit):
+            if largest(rest_times, 1, 1e-3)[0].item() <= max(values[0], 1) * (1 + 1e-9 + tol):
+                break
+            twin, q = largest(rest_times, 1, tol)
+            values[:1], Q[:, :1] = twin, q
+            values, Q = np.sort(values), Q[:, values.argsort()]
     except ArpackError:
         return None
     return (values - 1) * unit, Q
+
+
+def _has_room_for_twin(A: Array, rising: Array) -> bool:
+    """Whether a twin of any eigenvalue but the last would fit into Σλ², which is Σb_ij²."""
+    n = len(A)
+    means = dsymv(1 / n, A.T, np.ones(n))
+    with np.errstate(all="ignore"):  # squares that are out of range prove nothing
+        total = ddot(A.ravel(), A.ravel()) - 2 * n * (means**2).sum() + means.sum() ** 2
+        return len(rising) > 1 and not abs(total - (rising**2).sum()) < 0.9 * rising[1] ** 2
 
 
 def spectrum_of(eigenvalues: Array) -> pd.Series:
