@@ -73,18 +73,22 @@ def minkowski(table: TableLike, p: float = 2, *, trace: bool = False) -> Dissimi
     if p in (1, 2):
         return (manhattan if p == 1 else euclidean)(table, trace=trace)
     frame, Y = as_numbers(table)
-    strips = Strips(len(Y), lambda i, j, out: np.copyto(out, _power_sum_root(Y[i], Y[j], float(p))))
+    strips = Strips(len(Y), lambda i, j, out: _power_sum_root(Y[i], Y[j], float(p), out))
     return measured(frame, strips, _Power(float(p)) if trace else None)
 
 
-def _power_sum_root(first: Array, second: Array, p: float) -> Array:
+def _power_sum_root(first: Array, second: Array, p: float, out: Array) -> None:
     """Take the powers of gaps relative to each pair's largest, so that no p overflows."""
-    largest = cdist(first, second, "chebyshev")
-    unit = np.where(largest > 0, largest, 1)
-    total = np.zeros_like(largest)
+    unit, gaps = cdist(first, second, "chebyshev"), np.empty_like(out)
+    unit[unit == 0] = 1
+    out.fill(0)
     for y_i, y_j in zip(first.T, second.T, strict=True):
-        total += (np.abs(y_i[:, None] - y_j) / unit) ** p
-    return largest * total ** (1 / p)
+        np.abs(np.subtract.outer(y_i, y_j, out=gaps), out=gaps)
+        gaps /= unit
+        gaps **= p
+        out += gaps
+    out **= 1 / p
+    out *= unit
 
 
 def canberra(table: TableLike, *, trace: bool = False) -> Dissimilarity:

@@ -19,11 +19,6 @@ def weighted_dot(a: Array, b: Array, w: Array | None) -> float:
     return float(np.einsum("i,i->", a, b) if w is None else np.einsum("i,i,i->", w, a, b))
 
 
-def weighted_mean(a: Array, w: Array | None) -> float:
-    """Σwa / Σw over the pairs."""
-    return float(a.mean() if w is None else weighted_dot(w, a, None) / w.sum())
-
-
 def best_factor(delta: Array, w: Array | None, distances: Array) -> float:
     """b = Σwδd / Σwδ², which brings bδ nearest to the distances."""
     return weighted_dot(delta, distances, w) / (weighted_dot(delta, delta, w) or 1)
@@ -38,15 +33,19 @@ class IntervalFit:
     """d̂ = a + b(δ − least δ), with a ≥ 0 and b ≥ 0, so that no disparity is negative."""
 
     def __init__(self, delta: Array, w: Array | None) -> None:
-        self.w, self.used = w, np.array(True) if w is None else w > 0
-        excess = delta - delta.min(where=self.used, initial=np.inf)
+        self.w, self.weight = w, len(delta) if w is None else w.sum()
+        self.used = None if w is None or w.all() else w > 0
+        excess = delta - (delta if self.used is None else delta[self.used]).min()
         excess *= excess > TIED * delta
-        self.mean, self.weight = weighted_mean(excess, w), len(delta) if w is None else w.sum()
+        self.mean = self._mean_of(excess)
         self.centred = np.subtract(excess, self.mean, out=excess)
         self.variance = weighted_dot(self.centred, self.centred, w) / self.weight
 
+    def _mean_of(self, a: Array) -> float:
+        return float(a.mean() if self.w is None else weighted_dot(self.w, a, None) / self.weight)
+
     def __call__(self, distances: Array, out: Array | None = None) -> Array:
-        mean_distance = weighted_mean(distances, self.w)
+        mean_distance = self._mean_of(distances)
         covariance = weighted_dot(self.centred, distances, self.w) / self.weight
         b = max(covariance / (self.variance or 1), 0)
         a = mean_distance - b * self.mean
@@ -55,7 +54,7 @@ class IntervalFit:
         line = np.add(self.centred, self.mean, out=out)
         line *= b
         line += a
-        return line if self.used.all() else np.multiply(line, self.used, out=line)
+        return line if self.used is None else np.multiply(line, self.used, out=line)
 
 
 def check_level(level: str, ties: str) -> None:

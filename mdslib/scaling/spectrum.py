@@ -86,7 +86,8 @@ def _lanczos(A: Array, count: int, tol: float) -> tuple[Array, Array] | None:
     try:
         values, Q = largest(b_times, count, tol)
         # One starting vector can miss the twin of a repeated eigenvalue, so look at the rest of B.
-        while _has_room_for_twin(A, (values - 1) * unit):
+        total = _sum_of_squared_eigenvalues(A) if count > 1 else None
+        while total is not None and _has_room_for_twin(total, (values - 1) * unit):
             if largest(rest_times, 1, 1e-3)[0].item() <= max(values[0], 1) * (1 + 1e-9 + tol):
                 break
             twin, q = largest(rest_times, 1, tol)
@@ -97,13 +98,18 @@ def _lanczos(A: Array, count: int, tol: float) -> tuple[Array, Array] | None:
     return (values - 1) * unit, Q
 
 
-def _has_room_for_twin(A: Array, rising: Array) -> bool:
-    """Whether a twin of any eigenvalue but the last would fit into Σλ², which is Σb_ij²."""
+@np.errstate(all="ignore")
+def _sum_of_squared_eigenvalues(A: Array) -> float:
+    """Σλ² = Σb_ij², found without forming B."""
     n = len(A)
     means = dsymv(1 / n, A.T, np.ones(n))
-    with np.errstate(all="ignore"):  # squares that are out of range prove nothing
-        total = ddot(A.ravel(), A.ravel()) - 2 * n * (means**2).sum() + means.sum() ** 2
-        return len(rising) > 1 and not abs(total - (rising**2).sum()) < 0.9 * rising[1] ** 2
+    return ddot(A.ravel(), A.ravel()) - 2 * n * (means**2).sum() + means.sum() ** 2
+
+
+@np.errstate(all="ignore")  # squares that are out of range prove nothing
+def _has_room_for_twin(total: float, rising: Array) -> bool:
+    """Whether a twin of any eigenvalue but the last would fit into the ``total`` of λ²."""
+    return not abs(total - (rising**2).sum()) < 0.9 * rising[1] ** 2
 
 
 def spectrum_of(eigenvalues: Array) -> pd.Series:

@@ -13,7 +13,6 @@ import mdslib as mds
 from mdslib.clustering.agglomeration import merge_all
 from mdslib.clustering.cluster_matrix import ClusterMatrix
 from mdslib.clustering.linkages import LINKAGES
-from mdslib.clustering.linkages import LINKAGES as RULES
 from tests.reference import WITH_DISTANCES, r_answers, r_dissimilarity
 
 THESIS = mds.Dissimilarity(pdist(np.c_[[2, 11, 0, 6, -4]]), ["x1", "x2", "x3", "x4", "x5"])
@@ -204,6 +203,6 @@ def test_single_linkage_takes_a_negative_zero_for_zero():
 @pytest.mark.parametrize("levels", [3, 60, 400])  # from a few large chains to many small ones
 def test_tied_single_linkage_is_what_a_search_of_the_matrix_finds(levels):
     d = mds.Dissimilarity(np.random.default_rng(levels).integers(1, levels, 500 * 499 // 2))
-    expected = np.array(merge_all(d, RULES["single"]))
+    expected = np.array(merge_all(d, LINKAGES["single"]))
     expected[:, :2].sort()
     assert np.array_equal(mds.agglomerate(d, "single").linkage, expected)

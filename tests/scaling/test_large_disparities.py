@@ -65,7 +65,7 @@ def test_pairs_that_are_left_out_have_no_say(level, ties, values, weights):
 def test_a_fit_with_missing_pairs_needs_three_matrices_besides_its_own(level, digits, monkeypatch):
     monkeypatch.setattr("mdslib.threads.THREADS", 1)
     rng = np.random.default_rng(0)
-    pairs = pdist(rng.normal(size=(2000, 4))).round(digits)
+    pairs = pdist(rng.normal(size=(1500, 4))).round(digits)
     d = mds.Dissimilarity(squareform(np.where(rng.random(len(pairs)) < 0.05, np.nan, pairs)))
     tracemalloc.start()
     mds.smacof(d, level=level, max_iter=2)
